@@ -200,7 +200,7 @@ class SquaresBoard(Board):
 
     def show_moves(self, name: str) -> Move:
         """The size of each of x's gradients so far, over the step that it led to."""
-        # One scale serves every run, so that a longer yardstick looks longer.
+        # One scale serves every run, so that a longer yardstick or step looks longer.
         short = self.contest.own(self.contest.valley, self.contest.short_lr)
         left, scale = _COLUMNS[0], 280 / float(np.linalg.norm(short.gradients[: self.runs[0].steps, 0]))
 
@@ -210,7 +210,7 @@ class SquaresBoard(Board):
             tallest = scale * float(np.linalg.norm(run.gradients[: self.runs[0].steps, 0]))
             for row, heights, top, floor, colour in (
                 ("sizes", scale * sizes, 480 - tallest, 570, "slope"),
-                (f"{name}_lengths", 140 * lengths / run.lr, 640, 805, _STYLES[name].colour),
+                (f"{name}_lengths", 140 * lengths / self.contest.lr, 640, 805, _STYLES[name].colour),
             ):
                 yield Text(row, Phrase(f"adagrad.{row}"), (left, top), 44, colour=colour)
                 for i, height in enumerate(heights.tolist()):

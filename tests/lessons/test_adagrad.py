@@ -139,3 +139,4 @@ def test_a_wrong_formula_is_caught(lesson):
 
 def test_another_start_suits_adagrad_in_the_turned_valley():
     assert fewest(5, 45, start=(-12, 0)) < fewest(0.095, 45, plain=True, start=(-12, 0))
+    assert fewest(RATES, 45, start=(-12, 0)) < fewest(PLAIN_RATES, 45, plain=True, start=(-12, 0))
