@@ -46,7 +46,8 @@ def run(lr, steps=4):
 
 @pytest.mark.parametrize("lr", [3, 3.5, 4, 5, 6, 8])
 def test_an_overshoot_settles_though_ys_rate_never_falls_to_the_best(lr):
-    (_, y), rates = run(lr)
+    (x, y), rates = run(lr)
+    assert abs(x) < 0.6
     assert 0.25 < rates[-1, 1] < 0.36 < rates[0, 1]
     assert abs(y) < 0.2
     assert run(lr, 200)[1][-1, 1] > 0.25
