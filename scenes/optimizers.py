@@ -15,7 +15,7 @@ class Optimizers(LectureScene):
 
     def construct(self) -> None:
         valleys = [Valley(2, 2 * STEEPNESS, angle) for angle in (0, ANGLE)]
-        study = Study(valleys, starts=10, shared_rates=(0.008, 0.5), early=4, late=40)
+        study = Study(valleys, starts=10, shared_rates=(0.008, 0.5), early=4, late=42)
         require(self, study.bears_out_the_story, study.plain)
         self.add(board := RaceBoard(study))
         self.title("optimizers.heading", formula := Maths(f"f(x, y) = {study.formula}"))

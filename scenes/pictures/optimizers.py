@@ -120,7 +120,7 @@ class RaceBoard(Board):
             marks.append(Line("now", (top, (step, low)), 4, dashed=True))
             marks.append(Text("leads", words, top, 42, 0.1, offset=(0, -14), colour=colour))
         else:
-            marks.append(Text("leads", words, (step, low), 42, 1, True, (-50, 0), colour=colour))
+            marks.append(Text("leads", words, (step, low), 42, 1, True, (-130, 100), colour=colour))
         return self.reveal(f"losses.leader{step}", marks, depth=BALL)
 
     def follow(self, name: str, race: Race) -> Move:
@@ -207,6 +207,8 @@ class RaceBoard(Board):
             yield Area("works", Box(low, y - 22, now, y + 22).outline(), colour=colour, opacity=0.5)
             if "beta" in self.study.fair[0][name].rule.settings:
                 yield Text("beta", Phrase("optimizers.any_beta"), (80, y + 58), 32, colour=colour)
+            if held := self.study.fair[0][name].rule.settings.get("beta2"):
+                yield Text("held", Phrase("optimizers.held", beta=held), (80, y + 98), 32, colour=colour)
             if works[-1] == RATES[-1]:
                 tip = np.array([(high, y - 36), (high + 44, y), (high, y + 36)])
                 yield Area("beyond", tip, colour=colour, opacity=0.5 * shown)

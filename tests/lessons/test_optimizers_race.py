@@ -50,9 +50,9 @@ def test_each_count_is_that_of_the_slowest_start(beat):
     ("lr", "step", "leader"),
     [
         (0.008, 4, "gd"),
-        (0.008, 40, "momentum"),
+        (0.008, 42, "momentum"),
         (0.005, 50, "momentum"),
-        (0.5, 40, "adagrad"),
+        (0.5, 42, "adagrad"),
         (1, 30, "adagrad"),
     ],
 )
@@ -110,19 +110,26 @@ def test_mirroring_the_starts_changes_no_count(name):
 
 
 def test_adam_still_circles_at_the_large_rate():
-    x, y = by_descend("x^2 + 25y^2", sunflower(1)[0], "adam", 0.5, 40).points[-15:].T
+    x, y = by_descend("x^2 + 25y^2", sunflower(1)[0], "adam", 0.5, 42).points[-15:].T
     assert x.min() < -0.1 < 0.1 < x.max()
     assert y.min() < 0 < y.max()
 
 
-def test_adams_bar_spans_more_than_a_hundredfold():
-    rates = np.array(RATES)[sweep(STRAIGHT, "adam", 10).min(axis=0) <= 100]
-    assert rates.max() > 100 * rates.min()
+def test_adam_leaves_the_ring_after_the_race():
+    entry = tuned(STRAIGHT, "adam", 10)
+    runs = (by_descend("x^2 + 25y^2", start, entry.rule, entry.lr, 600) for start in entry.paths[0])
+    assert any(np.hypot(*run.points[201:].T).max() > 0.2 for run in runs)
+
+
+def test_momentum_is_not_judged_in_a_dip():
+    losses = by_descend("x^2 + 25y^2", sunflower(1)[0], "momentum", 0.008, 50).losses
+    late = end("small").values["late"]
+    assert losses[late] >= np.median(losses[late - 5 : late + 6])
 
 
 @pytest.mark.parametrize("name", ["adagrad", "adam"])
 def test_the_small_rate_bounds_each_move(name):
-    moves = np.diff(by_descend("x^2 + 25y^2", sunflower(1)[0], name, 0.008, 40).points, axis=0)
+    moves = np.diff(by_descend("x^2 + 25y^2", sunflower(1)[0], name, 0.008, 42).points, axis=0)
     assert np.abs(moves).max(axis=0) == approx(0.008, rel=1e-3)
 
 
