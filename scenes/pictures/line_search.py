@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gd_core import Ray, Trace
-from gd_core.frames import STYLES, landed, right_angle, round_contour, shade
+from gd_core.frames import LANDED, STYLES, landed, right_angle, round_contour, shade
 from gd_core.frames.shapes import Area, Arrow, Axes, Ball, Dot, Dots, Line, Shape, Text, between, ease, ramp
 from gd_core.frames.text import Content, Maths, Numeral, Phrase, Term
 from gd_core.geometry import Array, Box, Point, Viewport, Window, point
@@ -204,7 +204,8 @@ class SearchBoard(Board):
             loss = Phrase("readout.loss"), Numeral(float(run.losses[steps]), decimals=1)
             count = Phrase("line_search.searches"), Numeral(steps)
             if name == "armijo":
-                trials = steps + sum(self._halvings()[:steps])
+                rows = ((t, row) for t, last in enumerate(self._halvings()) for row in range(last + 1))
+                trials = sum(_marked(d[dial] - t, row) > 0 for t, row in rows)
                 count = Phrase("line_search.trials"), Numeral(trials)
             parts = *count, Maths("quad"), *loss
             yield from side_by_side(parts, (box.right, top - 18), 1, size=46, colour=colour)
@@ -247,7 +248,7 @@ class SearchBoard(Board):
                 yield Text(f"step{t}", Numeral(t + 1), (x, 610), 40, 0.5, True, colour="muted")
                 for row in range(last + 1):
                     marker, colour = ("cross", "ink") if row < last else ("circle", "ball")
-                    shown = ramp(d.step_armijo - t, 0.07 * row, 0.07 * row + 0.05)
+                    shown = _marked(d.step_armijo - t, row)
                     yield Dot(
                         f"trial{t}_{row}", (x, 680 + 72 * row), 36, marker, colour=colour, opacity=shown
                     )
@@ -413,13 +414,15 @@ class SearchBoard(Board):
 
     def _path(self, name: str, step: float) -> Iterator[Shape]:
         (colour, marker), points, t = _style(name), getattr(self.runs, name).points, int(step)
-        at = between(point(points[t]), point(points[min(t + 1, len(points) - 1)]), ease(step - t, 0.2, 0.78))
+        at = between(
+            point(points[t]), point(points[min(t + 1, len(points) - 1)]), ramp(step - t, 0.25, LANDED)
+        )
         yield Line("path", np.vstack([points[: t + 1], at]), 5, colour=colour)
         yield Dots("visited", points[: t + 1], 14, marker, colour=colour)
         yield Ball("ball", at, 36, marker, colour=colour)
 
     def _ball_on_chart(self, d: Reading) -> Iterator[Shape]:
-        rate = getattr(self.runs, d.shown).rate(0) * ease(d.step, 0.2, 0.78)
+        rate = getattr(self.runs, d.shown).rate(0) * ramp(d.step, 0.25, LANDED)
         yield Ball("ball", self._on_chart(rate), colour="ball")
 
     def _trials(self, d: Reading, *, on_map: bool) -> Iterator[Shape]:
@@ -445,6 +448,11 @@ class SearchBoard(Board):
     def _corner(self, t: int, d: Reading) -> Iterator[Shape]:
         before, at, after = self.runs.exact.points[t - 1 : t + 2]
         return right_angle(point(at), point((before if t % 2 else after) - at), d.view)
+
+
+def _marked(progress: float, row: int) -> float:
+    """How far a trial's mark has appeared, this far through its step."""
+    return ramp(progress, 0.07 * row, 0.07 * row + 0.05)
 
 
 def _style(run: str) -> tuple[str, str]:

@@ -52,6 +52,14 @@ def searches(first, at=START):
         at = at - rate * g
 
 
+def test_no_start_is_worse_for_exact_searches():
+    def kept(at):
+        g = CURVATURES * at
+        return 1 - (g @ g) ** 2 / (g @ (CURVATURES * g)) / (g @ at)
+
+    assert max(map(kept, np.random.default_rng(0).normal(size=(500, 2)))) <= kept(START)
+
+
 def test_each_search_starts_afresh():
     shapes, steps = end("afresh").shapes, list(searches(0.7))
     assert shapes["armijo.run/visited"].points[:12] == approx(np.array([at for at, _ in steps]))
