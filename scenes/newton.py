@@ -114,7 +114,10 @@ class Newton(LectureScene):
             self.play(board.hop_again(1.8))
             self.wait(READING)
             self.play(board.fade_out("plot.vertex", "plot.tangent"), board.panel.clear())
-            self.play(board.to(1.6, again=steadily(1, astray.steps)), board.list_jumps(astray))
+            self.play(board.list_jumps(astray))
+            for step in range(1, astray.steps):
+                self.play(board.slide_to(astray.points[step, 0], 0.5))
+                self.play(board.to(0.5, again=steadily(step, step + 1)))
             self.play(board.name_top(astray))
             self.wait(READING)
 

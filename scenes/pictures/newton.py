@@ -468,11 +468,13 @@ class ValleyBoard(Board):
         top = 330 + 290 * index
 
         def counts(d: Reading) -> Iterator[Shape]:
-            steps = landed(d.plain) if d.rival == index else self.rivals[index].steps
+            steps = self.rivals[index].steps
+            has_arrived = d.rival != index or landed(d.plain) >= steps
             yield Text("valley", Phrase(f"newton.valley{index}"), (_LEFT, top), 44, bold=True, fit=760)
             for y, key, count, colour in (80, "quick", 1, NEWTON.colour), (160, "slow", steps, "ball"):
                 yield Text(key, Phrase(f"newton.{key}"), (_LEFT, top + y), 46, colour=colour, fit=600)
-                yield Text(f"{key} count", Numeral(count), (1780, top + y), 68, 1, colour=colour)
+                if key == "quick" or has_arrived:
+                    yield Text(f"{key} count", Numeral(count), (1780, top + y), 68, 1, colour=colour)
             if not index:
                 yield Text("heading", Phrase("newton.near", distance=self._near), (_LEFT, 215), 44, fit=780)
 
@@ -495,6 +497,7 @@ class ValleyBoard(Board):
             if n * n * _BYTES >= 1e12:
                 words = Phrase("newton.memory", size=round(n * n * _BYTES / 1e12))
                 yield Text("memory", words, (1400, 540), 60, 0.5, True, halo=True)
+                yield _label("bytes", Phrase("newton.bytes", size=_BYTES), (1400, 640))
 
         return self.reveal("cost", cost)
 
@@ -519,7 +522,7 @@ class ValleyBoard(Board):
                 if shown == 1:
                     yield Line(f"drop{step}", (corner, runner.place(step + 1)), 3, dashed=True)
             yield Line("parabola", Quadratic.at(run, 0).points(xs), 6, dashed=True, colour="rim")
-            yield Text("fitted", Phrase("newton.fitted"), (xs[16], 0.8 * high), 38, colour="rim")
+            yield Text("fitted", Phrase("newton.first_fit"), (xs[16], 0.8 * high), 38, colour="rim")
             yield from _visited(runner, landed(3 * d.jump))
             yield from runner.ball(3 * d.jump, d.view)
 
