@@ -104,7 +104,7 @@ class FeatureScaling(LectureScene):
             self.play(board.clear_notes("ratio"), board.fade_out("slices", "nudges"))
             board.turn(step=0.0, **ASIDE)
             self.play(board.centre_map(), board.fade_in("lines", "lines.facts", "plot.run"))
-            self.play(board.fade_in("cap"))
+            self.play(board.fade_in("cap", "walls"))
             self.cue()
             self.play(board.fade_in("count"), take_steps(board, steps, 3.6, speeding=1.8, box=SIGN))
         with self.beat("feature_scaling.recount", steps=more):
@@ -119,7 +119,7 @@ class FeatureScaling(LectureScene):
     def standardise(self, board: PlantBoard) -> None:
         scaled = changed(board.plants, scaled=1).loss
         with self.beat("feature_scaling.divide"):
-            self.play(board.clear_notes(), board.fade_out("count", "growth", "inset", "plot.run"))
+            self.play(board.clear_notes(), board.fade_out("count", "growth", "inset", "walls", "plot.run"))
             board.turn(step=0.0)
             self.play(
                 *board.state_the_rule(), board.fade_in("plot.run"), reframe(board, MAP, board.window(MAP))
@@ -129,7 +129,7 @@ class FeatureScaling(LectureScene):
             self.cue()
             self.play(board.mark_best())
             self.wait(_READING)
-        with self.beat("feature_scaling.round"):
+        with self.beat("feature_scaling.round", lr=tuned(scaled).lr):
             self.play(board.clear_notes("rule"))
             self.play(board.fade_in("cap"))
             self.cue()

@@ -145,6 +145,7 @@ class PlantBoard(Board):
         self.put("ratio", _ratio, hidden=True)
         self.put("cap", _cap, hidden=True)
         self.put("count", _count, hidden=True)
+        self.put("walls", _remark("walls", (MAP.centre[0], MAP.bottom - 24)), hidden=True)
         for draw in _facts, _line:
             self.put(f"lines.{draw.__name__[1:]}", partial(_both_rows, draw), hidden=draw is _facts)
         for draw in _each, _mean, _losses, _spreads:
@@ -354,7 +355,10 @@ class PlantBoard(Board):
             self.add_plot(name, box, self.window(box), hidden=True)
             self.put(f"{name}.ground", _ground(bowl, self.read(name).view), depth=BACK)
             self.put(f"heads.{name}", Text("name", _words(name), (box.centre[0], 200), 46, 0.5), hidden=True)
-        yield self.fade_in(*cases, *(f"heads.{name}" for name in cases))
+        x = self.dials["in_minutes_box"].centre[0]
+        self.put("heads.walls", _remark("walls", (x, 300)), hidden=True)
+        self.put("fine", _remark("fine", (x, 635), "ball"), hidden=True)
+        yield self.fade_in(*cases, "heads.walls", *(f"heads.{name}" for name in cases))
         for name, dials in cases.items():
             bowl, x = changed(self.plants, *dials).loss, self.dials[f"{name}_box"].centre[0]
             steps = steps_needed(bowl)
@@ -369,10 +373,17 @@ class PlantBoard(Board):
             yield self.reveal(
                 f"counts.{name}", Text("steps", words, (x, 745), 46, 0.5, fit=560, colour="ball")
             )
+            if steps > _MOST_DRAWN:
+                yield self.fade_in("fine")
 
 
 def _words(key: str, **values: float) -> Phrase:
     return Phrase(f"feature_scaling.{key}", **values)
+
+
+def _remark(key: str, at: Point, colour: str = "level") -> Text:
+    """What a map cannot show: the ground beyond its last contour, or a zigzag finer than a line."""
+    return Text(key, _words(key), at, 40, 0.5, fit=520, colour=colour)
 
 
 def _signed(value: float) -> Maths:

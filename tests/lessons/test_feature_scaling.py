@@ -44,6 +44,7 @@ def test_each_claim_is_the_datas():
     assert dict(shapes_at("recount")["growth/why"].content.values) == pytest.approx(
         {"spread": 60, "times": times}
     )
+    assert said["round"]["lr"] == pytest.approx(1 / curvatures(STANDARD)[1])
     assert said["recount"]["steps"] == number("recount", "count/part1")
     assert np.corrcoef(STANDARD.T)[0, 1] == pytest.approx(0)
 
