@@ -125,7 +125,7 @@ class Condition(LectureScene):
             self.wait(_READING)
 
     def explain_the_ratio(self, board: NarrowBoard) -> None:
-        steps = tuned(board.valley, board.start).steps
+        steps = tuned(board.both, board.start).steps
         with self.beat("condition.share"):
             self.play(board.fade_out("plot", "table", "term", "result", "eta", "count", "function"))
             self.play(board.pair_valleys())

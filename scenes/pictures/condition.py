@@ -184,9 +184,9 @@ class NarrowBoard(Board):
         yield self.fade_in(*(f"table.ratio{row}" for row in range(1, 5)))
 
     def pair_valleys(self) -> Move:
-        """The first valley beside the narrow one, each over a bar of the way that x has come."""
+        """Two valleys with the same limit on η, each over a bar of the way that x has come."""
         x, y = self.start
-        for index, valley in enumerate((self.valley, self.narrow)):
+        for index, valley in enumerate((self.both, self.narrow)):
             name, box = f"pair{index}", Box(130 + 880 * index, 205, 910 + 880 * index, 640)
             window = Window.centred((x / 2, 0), 1.2 * abs(x), 2.3 * abs(y)).with_equal_scales(box)
             run, view = tuned(valley, self.start), Viewport(box, window)
@@ -196,10 +196,11 @@ class NarrowBoard(Board):
             self.put(f"{name}.minimum", Dot("minimum", (0, 0), 28, "plus"), depth=BALL + 1)
             self.put(f"bars.bar{index}", partial(_bar, run, view))
             label = partial(Text, f"label{index}", size=54, align=0.5)
-            head = Maths("kappa = {k}", k=valley.across / valley.along)
+            sharp, gentle = valley.across, valley.along
+            head = Maths("kappa = run1({a}) slash curve({b}) = {k}", a=sharp, b=gentle, k=sharp / gentle)
             self.put(f"bars.head{index}", label(head, (box.centre[0], 185), size=52))
-            share, at, ratio = run.lr * valley.along, (box.centre[0], 782), valley.across / valley.along
-            words = Phrase("condition.covered", lr=run.lr, gentle=valley.along, share=100 * share)
+            share, at, ratio = run.lr * gentle, (box.centre[0], 782), sharp / gentle
+            words = Phrase("condition.covered", lr=run.lr, gentle=gentle, share=100 * share)
             self.put(f"shares.share{index}", label(words, at, colour=GENTLE))
             words = Phrase("condition.below", share=100 * share, ratio=ratio, bound=200 / ratio)
             edge = float(view.to_page((x * (1 - 2 / ratio), 0))[0])

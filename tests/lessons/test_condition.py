@@ -62,7 +62,10 @@ def test_a_step_covers_less_than_two_over_the_ratio(index, ratio):
     first, last = (beat_ends("condition")[beat].shapes for beat in ("share", "moral"))
     covered, whole = (np.ptp(first[f"bars.bar{index}/{name}"].points[:, 0]) for name in ("covered", "frame"))
     assert covered / whole == pytest.approx(2 / (ratio + 1))
-    shown = dict(first[f"shares.share{index}/label{index}"].content.values)["share"]
+    product = dict(first[f"shares.share{index}/label{index}"].content.values)
+    # Both valleys have the same largest curvature, so only the smallest tells them apart.
+    assert (product["lr"], product["gentle"]) == pytest.approx((2 / (100 + 100 / ratio), 100 / ratio))
+    shown = product["share"]
     assert shown == pytest.approx(200 / (ratio + 1))
     said = dict(beat_ends("condition")["bound"].shapes[f"bounds.bound{index}/label{index}"].content.values)
     assert round(shown, 2) < said["bound"] == 200 / ratio
