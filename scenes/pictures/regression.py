@@ -310,7 +310,7 @@ class RegressionBoard(FitBoard):
             for axis, ends in enumerate(lines):
                 yield Line("slice", ends, 4, colour="level")
                 words, at = Phrase(f"regression.slice_{'bw'[axis]}"), between(*ends, 0.88)
-                offset = (84, 0) if axis else (0, 32)
+                offset = (84, 0) if axis else (0, 0)
                 yield label(f"name{axis}", words, at, 36, 0.5, offset=offset, colour="level")
 
         def shapes(_: Reading, share: float) -> Iterator[Shape]:
@@ -375,11 +375,11 @@ class RegressionBoard(FitBoard):
         return self.fade_in("data", "plot.trail0")
 
     def add_inner_contours(self) -> Move:
-        """Finer contours inside the lowest one, where the run spends most of its steps."""
+        """Finer contours where the run spends most of its steps, dashed since their interval differs."""
         fine, (b, w) = EvenContours(self.best, 0, self._contours.step / 3, 2), self.best.centre
 
         def shapes(d: Reading) -> Iterator[Shape]:
-            yield from (shape for shape in fine.shapes(d.plot) if isinstance(shape, Line))
+            yield from (replace(ring, dashed=True) for ring in fine.shapes(d.plot) if isinstance(ring, Line))
             yield from fine.labels(d.view, (b, w), (b, w - 2))
 
         return self.reveal("plot.inner", shapes, depth=2)
