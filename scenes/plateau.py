@@ -93,7 +93,7 @@ class Plateau(LectureScene):
             self.play(board.run_to(1, 1.6))
             self.cue()
             self.play(board.run_to(crossing.fast.steps, 2.6))
-        with self.beat("plateau.nearer", flat=0):
+        with self.beat("plateau.nearer"):
             self.play(board.fade_out("plot.run", "plot.ruler0", "count"))
             self.play(board.restart(NEARER), board.fade_in("plot.ruler0"))
             self.play(board.run_to(1, 1.4))
