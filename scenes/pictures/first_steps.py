@@ -372,11 +372,12 @@ class FirstStepsBoard(CurveBoard):
         """The three runs on like number lines, step for step."""
         long, short = self.fixed
         stuck = [Phrase("first_steps.lane_stuck", away=run.lr / 2) for run in self.fixed]
-        sooner = int((abs(self.run.points[:, 0]) < short.lr / 2).argmax())
+        last = min(short.steps, self.run.steps)
+        ours = Phrase("first_steps.lane_ours", away=abs(float(self.run.points[last, 0])))
         lanes = (
             (long, _RIVALS[0], 2, stuck[0]),
             (short, _RIVALS[1], self.crossing - 1, stuck[1]),
-            (self.run, self.styles[0], sooner, Phrase("first_steps.lane_ours")),
+            (self.run, self.styles[0], last, ours),
         )
 
         def draw(_: Reading, share: float) -> Iterator[Shape]:
