@@ -73,8 +73,8 @@ class LossBoard(Board):
         self.add_dials(knob=steep, lowest=rides.balanced, highest=rides.balanced)
         self.derive("w", self._w)
         self.derive("reached", lambda d: landed(d.step))
-        # Numbers show only the values that the run really has.
-        self.derive("shown", lambda d: round(float(run.points[d.reached, 0]) if d.step else d.knob, 2))
+        # The readout keeps up with the ball and the line, in mid-step too.
+        self.derive("shown", lambda d: round(d.w, 2))
 
         shallow, far = float(run.points[0, 0]), 1.1 * max(new_distance, *rides.distances)
         margin, top = 0.1 * (steep - shallow), 1.03 * rides.loss(steep, tipped=1)
