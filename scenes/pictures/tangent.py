@@ -305,13 +305,11 @@ class TangentBoard(CurveBoard):
 
     def _curve(self, d: Reading) -> Iterator[Shape]:
         (x, f), xs = self.start, np.linspace(d.plot.left, d.plot.right, 240)
-        # It is broad and light while the whole tangent lies on it, so that both are seen.
         yield Line(
             "curve",
             np.column_stack([xs, f - self.size * (xs - x) + self.gap(xs - x, d.hill, d.bumps)]),
-            9 + 13 * d.reach,
+            9,
             colour="curve",
-            opacity=1 - 0.55 * d.reach,
         )
 
     def _tangent(self, d: Reading) -> Iterator[Shape]:
