@@ -128,6 +128,7 @@ def test_the_cycles_are_steps_of_descent_and_the_curve_closes_on_its_target(ends
 def test_w2_turns_back_when_h_changes_sign(ends):
     step = ends["turn"].values["step"]
     assert stepped(step)[0] < 0 < stepped(step - 1)[0]
+    assert stepped(step)[1] * math.tanh(2 * stepped(step)[0]) < 1  # the error is negative too
     assert gradient(*stepped(step - 1))[1] < 0 < gradient(*stepped(step))[1]
 
 
