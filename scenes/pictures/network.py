@@ -256,15 +256,14 @@ class NetworkBoard(Board):
                 yield Area("overlap", d.whole.bands([0])[1], tint, colour=CLASS_STYLES[1].colour)
 
         def pulls(d: Reading) -> Iterator[Shape]:
-            """Each class's total pull on the middle line, drawn beside where it acts, clear of the points."""
+            """Each class's total pull on the middle line, drawn where it acts."""
             b, pair = d.weights.hidden[1, 0], d.weights.hidden[1, 1:]
             each, size = d.weights.pulls(self.moons, pair), np.linalg.norm(pair)
             for y in (0, 1) if d.pulled else ():
                 own = self.moons.y == y
                 centre = np.average(self.moons.x[own], axis=0, weights=each[own])
-                centre[0] += 0.36 * (1 - 2 * y)
                 foot = centre - (b + centre @ pair) * pair / size**2
-                tip = point(foot - 0.028 * d.pulled * each[own].sum() * pair / size)
+                tip = point(foot - 0.035 * d.pulled * each[own].sum() * pair / size)
                 yield Arrow(f"pull{y}", point(foot), tip, 10, colour="slope")
 
         def lines(d: Reading) -> Iterator[Shape]:
@@ -297,7 +296,7 @@ class NetworkBoard(Board):
         self.put("map.shading", lambda d: _sides(d.whole), depth=BACK - 1, hidden=True)
         self.put("map.high", high, depth=BACK - 1, hidden=True)
         self.put("map.lines", lines, hidden=True)
-        self.put("map.pulls", pulls, depth=STEP)
+        self.put("map.pulls", pulls)
         self.put(
             "map.zero", Text("name", Phrase("network.zero"), (-1.9, -0.66), 38, colour="ball"), hidden=True
         )

@@ -11,7 +11,7 @@ from gd_core.geometry import Viewport
 from gd_core.models import model_loss
 from gd_core.models.examples import two_moons
 from gd_scenes.network import SEED
-from gd_scenes.pictures.network import MAP, WINDOW
+from gd_scenes.pictures.network import MAP, SPOILT, WINDOW
 
 MOONS = two_moons(120, seed=0)
 
@@ -148,6 +148,20 @@ def test_the_pulls_turn_the_line_the_way_that_lowers_the_loss():
     assert dots.end[1] - dots.start[1] < 0 < triangles.end[1] - triangles.start[1]
     before, after = (np.polyfit(*line(beat, "map.lines/line1").T, 1)[0] for beat in ("pulls", "ball"))
     assert after < 0 < before
+
+
+def test_most_of_the_pull_comes_from_the_wrong_points():
+    point, spread = trained(MOONS, 3, SEED).points[-1], MOONS.x.std(axis=0)
+    weights = point[3:9].reshape(3, 2) / spread
+    biases = point[:3] - weights @ MOONS.x.mean(axis=0)
+    weights[1] = SPOILT
+    units = np.tanh(MOONS.x @ weights.T + biases)
+    z = units @ point[10:] + point[9]
+    pulls = np.abs(MOONS.y - 1 / (1 + np.exp(-z))) * (1 - units[:, 1] ** 2)
+    wrong = (z > 0) != MOONS.y
+    assert wrong.sum() == 12
+    for own in (MOONS.y == 0, MOONS.y == 1):
+        assert pulls[own & wrong].sum() > pulls[own & ~wrong].sum()
 
 
 def test_the_starts_are_counted_truly_and_the_slow_ones_finish():
