@@ -331,7 +331,6 @@ class OverfittingBoard(Board):
         self.put("chart.training", partial(series, trial.run.losses, TRAINED))
         self.put("chart.validation", partial(series, trial.validation, HELD))
         floor = trial.floor(trial.held)
-        self.put("chart.floor", _floor(floor, window, 1))
         for key, y, value in (("worse", 140, float(trial.validation[-1])), ("floor", 200, floor)):
             note = _label(f"{key}_note", (WIDE.right, y), 44, 1, HELD.colour, value=value)
             self.put(key, note, hidden=True)
@@ -377,8 +376,8 @@ class OverfittingBoard(Board):
         self.add_plot("units", SIDE, window, axes, hidden=True)
         self.put("units.outputs", outputs)
         self.put("units.name", _axis_name("x_axis", window))
-        formula = Text("formula", Maths("v tanh(w x + b)"), (SIDE.centre[0], 120), 56, 0.5)
-        self.put("pair", (formula, _label("scaled", (SIDE.centre[0], 180), 36, 0.5)), hidden=True)
+        roles = _label("roles", (SIDE.centre[0], 125), 42, 0.5)
+        self.put("pair", (roles, _label("scaled", (SIDE.centre[0], 180), 36, 0.5)), hidden=True)
         for plot, heights in (("units", window), ("data", HIRES)):
             band = Area("band", Window(*SPIKE, heights.bottom, heights.top).outline(), 0.14, colour="ball")
             self.put(f"{plot}.band", band, depth=BACK - 1, hidden=plot == "data")
@@ -403,14 +402,14 @@ class OverfittingBoard(Board):
                     )
             yield _label("before", (2, 0.6 * window.top), 38, 0, "muted", shown=ramp(d.more, 100, 300))
             total, at = Numeral(float(now.sum()), decimals=0), (window.right, 0.85 * window.top)
-            yield from side_by_side((Maths("sum w^2 ="), total), at, 1, size=48, colour=UNIT)
+            yield from side_by_side((Maths("sum (w^2 + v^2) ="), total), at, 1, size=48, colour=UNIT)
 
         axes = UprightAxis("axes", up=Phrase("overfitting.weights_axis"), grid=False)
         self.add_plot("weights", SIDE, window, axes, hidden=True)
         self.put("weights.bars", bars)
         self.put("weights.name", _axis_name("weights", window, count=len(before)))
         x = SIDE.centre[0]
-        formula = Text("formula", Maths("curve(L) + (lambda slash 2) sum w^2"), (x, 180), 56, 0.5)
+        formula = Text("formula", Maths("curve(L) + (lambda slash 2) sum (w^2 + v^2)"), (x, 180), 56, 0.5)
         term = Text("term", Term("overfitting.regularisation_label"), (x, 104), 46, 0.5)
         self.put("penalty", (formula, term), hidden=True)
 
@@ -449,7 +448,6 @@ class OverfittingBoard(Board):
         tail = least[0], 0.88 * top
         label = Text("name", Phrase("overfitting.lowest"), tail, 38, 0.55, offset=(0, -18))
         self.put("sweep.names", (*ticks, _axis_name("sweep_axis", window)))
-        self.put("sweep.floor", _floor(trial.floor(trial.held), window, 0))
         self.put("sweep.series", series)
         self.put("sweep.chosen", (Arrow("lowest", tail, least, 5, 26), label), hidden=True)
 
@@ -486,13 +484,6 @@ class OverfittingBoard(Board):
 
 def _panel(index: int) -> Box:
     return Box(100 + 605 * index, 210, 610 + 605 * index, 620)
-
-
-def _floor(loss: float, window: Window, side: int) -> tuple[Line, Text]:
-    """The true trend's validation loss, as a level that is named at one end."""
-    ends = (window.left, loss), (window.right, loss)
-    name = _label("floor_label", ends[side], 36, side, HELD.colour, (12 - 12 * side, 38), floor=loss)
-    return Line("level", ends, 4, dashed=True, colour=HELD.colour), name
 
 
 def _tick(x: float, value: float, window: Window) -> Text:

@@ -80,8 +80,6 @@ def test_the_floor_is_the_noises_variance_and_both_cures_come_close_to_it():
     held = np.mean((HELD.y - hire_trend(HELD.x[:, 0])) ** 2)
     assert beat_ends("overfitting")["noise"].values["floor"] == approx(held)
     assert held == approx(floor, abs=1)
-    for beat, plot in (("early", "chart"), ("sweep", "sweep")):
-        assert shapes(beat)[f"{plot}.floor/level"].points[0][1] == approx(held)
     overfitted, *cures = np.array(numbers("fresh", "bars.fresh")) / floor
     assert 1 < min(cures) <= max(cures) < 1.2 < 2 < overfitted
 
@@ -149,12 +147,13 @@ def test_the_sweep_overfits_at_one_end_and_underfits_at_the_other():
 
 def test_the_penalty_is_the_one_that_training_uses():
     formula = shapes("penalty")["penalty/formula"].content.text
-    formula = formula.replace("+ ", "+ (") + ")"  # the reader adds up a sum at its closing bracket
+    formula = formula.replace("+ ", "+ (", 1) + ")"  # the reader adds up a sum at its closing bracket
     run, plain = trial().penalised[2], model_loss(TRAINING, hidden=(20,))
     for step in (0, 40, 1000):
         at = run.points[step]
         error = np.mean((plain.predict(at, TRAINING.x) - TRAINING.y) ** 2)
-        meanings = {"L": error, "lambda": 3, "w": weights_of(at)}
+        w, v = np.split(weights_of(at), 2)
+        meanings = {"L": error, "lambda": 3, "w": w, "v": v}
         assert value_of(formula, {}, meanings) == approx(run.losses[step])
         assert value_of(formula.replace(" slash 2", ""), {}, meanings) != approx(run.losses[step])
         downhill = np.subtract(plain.gradient(*at), run.objective.gradient(*at))
