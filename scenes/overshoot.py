@@ -75,6 +75,8 @@ class Overshoot(LectureScene):
             self.play(board.to(2.4, followed=2.0))
         with self.beat("overshoot.higher", **board.factors):
             self.play(board.fade_out("plot.along"), board.to(0.4, slope=1.0))
+            # One view holds both steps, so that the second is seen to be longer.
+            self.play(board.widen(board.window_to(2)))
             self.play(board.to(2.0, laid=2.0))
             self.cue()
             self.play(board.to(1.0, laid=3.0), board.fade_in("plot.share"))
@@ -85,7 +87,6 @@ class Overshoot(LectureScene):
         with self.beat("overshoot.steeper", **board.factors):
             self.play(board.clear_notes("plot.blocks", "plot.share", "plot.trail0"))
             self.play(board.hop(1.2))
-            self.play(board.widen(board.window_to(2)))
             self.cue()
             self.play(board.mark_distances())
             self.cue()
