@@ -77,9 +77,10 @@ class Oscillation(LectureScene):
         with self.beat("oscillation.bends"):
             self.play(board.fade_out("plot"), board.clear_notes("plot.width", *step))
             board.back_to_the_valley()
-            self.title(TITLE, Phrase("oscillation.valley"), board.valley_definition)
+            self.title(TITLE, Phrase("oscillation.valley"))
             self.play(board.fade_in("plot", "plot.parabola"))
             self.play(board.to(1.8, bent=1.0))
+            self.title(TITLE, Phrase("oscillation.valley"), board.valley_definition)
             self.cue()
             self.play(board.fade_in("graph", *step))
             self.play(board.to(3.6, start=-board.edge, drawn=board.edge))
