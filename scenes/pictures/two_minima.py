@@ -278,7 +278,7 @@ class ValleyBoard(CurveBoard):
         return self.to(1.4, slopes=slopes, plot=replace(self.view.window, bottom=5.5, top=15))
 
     def name_one_valley(self) -> Move:
-        name = Text("name", Phrase("two_minima.only_one"), (-1.3, 10.5), 44, 0.5)
+        name = Text("name", Term("two_minima.only_one"), (-1.42, 13), 40, 0.5)
         return self.reveal("plot.one_valley", name)
 
     def name_convex(self) -> Iterator[Move]:
