@@ -124,7 +124,7 @@ class Dilemma:
     @property
     def strip_limit(self) -> int:
         """The lowest stability limit in the strip, as a whole multiple of the first rate."""
-        sharpest = max(self.run.objective.hessian(x)[0, 0] for x in np.linspace(-STRIP, STRIP, 41))
+        sharpest = max(float(self.run.objective.hessian(x)[0, 0]) for x in np.linspace(-STRIP, STRIP, 41))
         return math.floor(2 / sharpest / self.run.lr)
 
     @property
