@@ -1,7 +1,7 @@
 """A race of four optimisers down a valley, each tuned over a grid of settings and from several starts."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -39,8 +39,12 @@ def _places(valley: Valley, rule: Rule, starts: Array, rates: Sequence[float]) -
 
 def arrivals(valley: Valley, rule: Rule, starts: Array, rates: Sequence[float]) -> Array:
     """For each rate, the steps until every start has arrived."""
-    steps = np.zeros(len(rates))
-    for t, x in enumerate(_places(valley, rule, starts, rates)):
+    return _arrivals_of(_places(valley, rule, starts, rates), len(rates))
+
+
+def _arrivals_of(places: Iterable[Array], rate_count: int) -> Array:
+    steps = np.zeros(rate_count)
+    for t, x in enumerate(places):
         outside = (x[:, 0] ** 2 + x[:, 1] ** 2).max(axis=1) > NEAR**2
         steps[outside] = t + 1
     return np.where(steps <= DEADLINE, steps, np.inf)
@@ -64,8 +68,8 @@ Race = dict[str, Entry]
 
 
 def enter(valley: Valley, rule: Rule, starts: Array, lr: float) -> Entry:
-    paths = np.array([x[0].T for x in _places(valley, rule, starts, [lr])])
-    return Entry(rule, lr, paths, float(arrivals(valley, rule, starts, [lr])[0]))
+    places = list(_places(valley, rule, starts, [lr]))
+    return Entry(rule, lr, np.array([x[0].T for x in places]), float(_arrivals_of(places, 1)[0]))
 
 
 def sunflower(count: int) -> Array:
