@@ -151,6 +151,12 @@ class Runner:
         size = 16 if self.on_curve else 12
         yield Dots("visited", places[apart], size, self.marker, colour=self.colour, opacity=0.75)
 
+    def progress(self, step: float, view: Viewport) -> Iterator[Shape]:
+        """The trail so far, the step under way and the ball, for a run that is drawn in one layer."""
+        yield from self.trail(landed(step), view)
+        yield from self.stride(step)
+        yield from self.ball(step, view)
+
     def _hops(self, places: Array, view: Viewport) -> Iterator[Shape]:
         """Arrows for the hops that leave the curve. One that runs along it would only muddy it."""
         page, drawn = view.to_page(places), set()

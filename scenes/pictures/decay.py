@@ -594,6 +594,4 @@ def _lane(index: int) -> Box:
 
 def _hops(runner: Runner, dial: str, d: Reading) -> Iterator[Shape]:
     yield from runner.slope(d[dial], d.view)
-    yield from runner.trail(landed(d[dial]), d.view)
-    yield from runner.stride(d[dial])
-    yield from runner.ball(d[dial], d.view)
+    yield from runner.progress(d[dial], d.view)

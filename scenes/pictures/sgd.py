@@ -152,7 +152,7 @@ class SgdBoard(NoisyMaps, Board):
         self.put("plot.arrows", self._arrows, depth=TRAIL)
         self.put("plot.mean", self._mean, depth=STEP)
         self.put("bar.count", lambda d: _bar(_BAR, d.read_so_far, len(d.examples)))
-        self.put("plot.start", self._plain_step, depth=BALL)
+        self.put("plot.start", lambda d: self._plain.progress(d.leap, d.view), depth=BALL)
         self.put("data.wish", self._wish, depth=STEP)
         self.put("data.line", self._line, depth=STEP)
 
@@ -288,9 +288,7 @@ class SgdBoard(NoisyMaps, Board):
         runner = Runner(self.study.first_epoch, style=STYLES["sgd"])
 
         def path(d: Reading) -> Iterator[Shape]:
-            yield from runner.trail(landed(d.taken), d.view)
-            yield from runner.stride(d.taken)
-            yield from runner.ball(d.taken, d.view)
+            return runner.progress(d.taken, d.view)
 
         def count(d: Reading) -> Iterator[Shape]:
             yield from gauge("steps", Phrase("readout.step"), Numeral(landed(d.taken)), (590, 885), _OWN)
@@ -522,11 +520,6 @@ class SgdBoard(NoisyMaps, Board):
             yield Line(f"place{place}", Box(left, 797, left + 42, 839).outline(), 3, colour="muted")
             if place < size:
                 yield Dot(f"example{place}", (left + 21, 818), 26, colour="slope")
-
-    def _plain_step(self, d: Reading) -> Iterator[Shape]:
-        yield from self._plain.trail(landed(d.leap), d.view)
-        yield from self._plain.stride(d.leap)
-        yield from self._plain.ball(d.leap, d.view)
 
     def _place(self, d: Reading) -> Point:
         """The line on show: the minimum if the arrows are there, and otherwise the ball, even in a hop."""
